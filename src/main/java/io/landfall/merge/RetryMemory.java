@@ -97,6 +97,13 @@ final class RetryMemory {
   }
 
   /**
+   * Returns whether no try has met a lock or a constraint, after which writing is likely in vain.
+   */
+  boolean hasMetNoObstacle() {
+    return contentions == 0 && failures.isEmpty();
+  }
+
+  /**
    * Returns how long to wait for a lock while holding others. It starts short, because a server may
    * pick the other side of a deadlock that lasts, and it stays under a second.
    */

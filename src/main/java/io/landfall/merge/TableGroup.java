@@ -42,6 +42,7 @@ final class TableGroup {
   private final List<Load> loads;
   private final boolean sharesTransaction;
   private final Map<TableName, TableMerge> tables = new LinkedHashMap<>();
+  private final Map<TableName, Shortcuts> shortcuts = new HashMap<>();
   private final List<Report> skipped = new ArrayList<>();
   private List<Comparison> written = List.of();
   private Map<TableName, StepRunner> runners = Map.of();
@@ -89,10 +90,9 @@ final class TableGroup {
               || hasBefore()
               || interference.disturbs(merge.plan())
               || !order.postponed(merge.name()).isEmpty();
-      anyNew |=
-          merge.stage(
-              needsEveryRow ? Shortcuts.NEVER : memory.shortcuts(merge.load()),
-              memory.screensValues());
+      Shortcuts allowed = needsEveryRow ? Shortcuts.NEVER : memory.shortcuts(merge.load());
+      shortcuts.put(merge.name(), allowed);
+      anyNew |= merge.stage(allowed, memory.screensValues());
     }
     if ((anyNew || memory.hasViolation(loads))
         && new ConstraintScreening(
@@ -140,7 +140,7 @@ final class TableGroup {
                     memory.allPasses())));
     if (context.settings().simulate()) {
       perform(operatorSteps(ShapingOptions.BEFORE));
-      tables.forEach((name, merge) -> comparisons.put(name, merge.compare()));
+      tables.forEach((name, merge) -> comparisons.put(name, merge.compare(Shortcuts.NEVER)));
     } else {
       compareAndLock(locks, comparisons, unsettled);
     }
@@ -149,6 +149,9 @@ final class TableGroup {
     tables.forEach((name, merge) -> merge.showChanges(requireNonNull(comparisons.get(name))));
     hasBegunToWrite = true;
     apply(unsettled);
+    comparisons.replaceAll(
+        (name, compared) -> merge(name).recount(compared, requireNonNull(runners.get(name))));
+    finish();
     List<Report> reports = new ArrayList<>();
     for (TableName name : TableOrder.of(plans()).parentsFirst()) {
       reports.add(
@@ -172,7 +175,7 @@ final class TableGroup {
     locks.acquire(modes, List.of());
     tables.values().forEach(TableMerge::changeSchema);
     perform(operatorSteps(ShapingOptions.BEFORE));
-    tables.forEach((name, merge) -> comparisons.put(name, merge.compare()));
+    tables.keySet().forEach(name -> comparisons.put(name, compare(name)));
     unsettled.addAll(
         new Interference(plans())
             .unsettled(name -> requireNonNull(comparisons.get(name)).writes()));
@@ -190,11 +193,16 @@ final class TableGroup {
         comparisons.put(
             name,
             locks.coversTable(name)
-                ? merge(name).compare()
+                ? compare(name)
                 : merge(name)
                     .claim(requireNonNull(comparisons.get(name)), unsettled.contains(name)));
       }
     }
+  }
+
+  private Comparison compare(TableName name) {
+    return merge(name)
+        .compare(memory.hasMetNoObstacle() ? requireNonNull(shortcuts.get(name)) : Shortcuts.NEVER);
   }
 
   private void apply(Set<TableName> unsettled) throws SQLException {
@@ -202,12 +210,17 @@ final class TableGroup {
     for (Comparison comparison : written) {
       TableName name = comparison.plan().name();
       Work work = Work.counted(comparison);
-      works.add(unsettled.contains(name) ? work.withUnforeseenUpserts() : work);
+      works.add(
+          unsettled.contains(name) || comparison.inOnePass() ? work.withUnforeseenUpserts() : work);
     }
     if (!shortened().isEmpty() && Steps.needsEveryRow(works)) {
       throw new StartOver(new StartOver.ShortcutFailed(shortened()));
     }
-    List<Step> steps = new ArrayList<>(Steps.of(context.dialect(), works));
+    perform(Steps.of(context.dialect(), works));
+  }
+
+  private void finish() {
+    List<Step> steps = new ArrayList<>();
     written.forEach(each -> steps.addAll(merge(each.plan().name()).closingSteps(each)));
     steps.addAll(operatorSteps(ShapingOptions.AFTER));
     perform(steps);

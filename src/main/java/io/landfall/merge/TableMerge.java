@@ -7,6 +7,7 @@ import io.landfall.delivery.OutputOptions;
 import io.landfall.delivery.RejectOptions;
 import io.landfall.failure.Refusal;
 import io.landfall.failure.TransientFault;
+import io.landfall.merge.apply.OnePass;
 import io.landfall.merge.apply.Step;
 import io.landfall.merge.apply.StepRunner;
 import io.landfall.merge.apply.Work;
@@ -35,6 +36,7 @@ import io.landfall.merge.run.Shortcuts;
 import io.landfall.merge.sql.Fragments;
 import io.landfall.merge.sql.Reduction;
 import io.landfall.merge.stage.Intake;
+import io.landfall.merge.stage.ShortcutChoice;
 import io.landfall.merge.stage.Staged;
 import io.landfall.merge.stage.Stager;
 import io.landfall.merge.strategy.Strategies;
@@ -204,7 +206,7 @@ final class TableMerge {
     timed(Phase.APPLY, () -> description.schema().execute(context.session()));
   }
 
-  Comparison compare() {
+  Comparison compare(Shortcuts shortcuts) {
     Staged rows = requireNonNull(staged);
     return timed(
         Phase.CHECK,
@@ -213,7 +215,11 @@ final class TableMerge {
               strategy.resolve(
                   context, context.settings().simulate() ? imagined(rows) : rows.reduction());
           requireCompleteRows(resolved.sql());
-          return new Comparer(context.session(), description).compare(rows, resolved);
+          boolean inOnePass =
+              ShortcutChoice.isWorthTrying(shortcuts, description)
+                  && !strategy.needsClaim()
+                  && OnePass.suits(context.dialect(), resolved.sql());
+          return new Comparer(context.session(), description).compare(rows, resolved, inOnePass);
         });
   }
 
@@ -263,6 +269,17 @@ final class TableMerge {
         timed(
             Phase.CHECK,
             () -> StagedOutput.write(load(), destination, context.storage(), content)));
+  }
+
+  /** Returns the comparison with the counts of what has been written. */
+  Comparison recount(Comparison compared, StepRunner runner) {
+    return compared.inOnePass()
+        ? timed(
+            Phase.CHECK,
+            () ->
+                new Comparer(context.session(), description)
+                    .afterOnePass(compared, runner.merged()))
+        : compared;
   }
 
   List<Step> closingSteps(Comparison comparison) {

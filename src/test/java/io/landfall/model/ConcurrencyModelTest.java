@@ -104,6 +104,19 @@ class ConcurrencyModelTest {
   }
 
   @Test
+  void withFilesOfChangesAndInOnePass() throws SQLException {
+    connectToPostgres();
+    seeds.check("feed races", seed -> run(new RaceGenerator(seed, engine).feedRace()));
+    seeds.assertShare("merged", 60);
+    seeds.assertShare("a client waited", 3);
+    seeds.assertShare("the merge waited", 3);
+    seeds.assertShare("a client changed what was to be done", 20);
+    if (db.has(Dialect.Capability.COUNTING_MERGE)) {
+      seeds.assertShare("one pass", 40);
+    }
+  }
+
+  @Test
   @EnabledIfEnvironmentVariable(named = MySqlTarget.VARIABLE, matches = ".+")
   void onMySql() throws SQLException {
     connect(new MySqlTarget(), 20);
@@ -114,7 +127,10 @@ class ConcurrencyModelTest {
   }
 
   private void check(long seed) {
-    Race race = new RaceGenerator(seed, engine).race(db.has(Dialect.Capability.MERGE));
+    run(new RaceGenerator(seed, engine).race(db.has(Dialect.Capability.MERGE)));
+  }
+
+  private void run(Race race) {
     if (created.add(race.schema())) {
       observer.run(race.schema().create());
     }
@@ -264,6 +280,9 @@ class ConcurrencyModelTest {
     }
     if (histories.stream().anyMatch(each -> each.intentions().size() > 1)) {
       seeds.note("a client changed what was to be done");
+    }
+    if (interleaving.statements().stream().anyMatch(sql -> sql.contains("merge_action()"))) {
+      seeds.note("one pass");
     }
     List<String> copies =
         interleaving.statements().stream()

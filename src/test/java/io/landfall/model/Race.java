@@ -1,7 +1,5 @@
 package io.landfall.model;
 
-import static java.util.stream.Collectors.joining;
-
 import io.landfall.merge.run.Shortcuts;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +12,14 @@ import java.util.Set;
  * clients share a key, so whatever one of them waits for is Landfall's.
  *
  * @param file its rows have neither visits nor children
+ * @param named the keys that a file of changes deletes; null for a snapshot
  * @param maxDelete a number of rows
  */
 record Race(
     Schema schema,
     Map<Integer, Row> table,
     Map<Integer, Row> file,
+    Set<Integer> named,
     Set<String> operations,
     boolean filtered,
     int maxDelete,
@@ -153,13 +153,21 @@ record Race(
     return sql.toString();
   }
 
+  boolean deletes(int key) {
+    return operations.contains("delete") && (named == null || named.contains(key));
+  }
+
   String csv() {
-    return file.entrySet().stream()
-        .map(
-            row ->
-                "%d,%1$d,%d,%d\n"
-                    .formatted(row.getKey(), row.getValue().price(), row.getValue().region()))
-        .collect(joining("", "id,code,price,region\n", ""));
+    StringBuilder csv =
+        new StringBuilder(named == null ? "" : "op,").append("id,code,price,region\n");
+    file.forEach(
+        (key, row) ->
+            csv.append(named == null ? "" : "U,")
+                .append("%d,%1$d,%d,%d\n".formatted(key, row.price(), row.region())));
+    if (named != null) {
+      named.forEach(key -> csv.append("D,%d,,,\n".formatted(key)));
+    }
+    return csv.toString();
   }
 
   String[] options() {
@@ -170,6 +178,7 @@ record Race(
       options.addAll(filtered ? List.of("delete-filter=" + Scenario.FILTER) : List.of());
       options.addAll(allowCascade ? List.of("allow-cascade") : List.of());
     }
+    options.addAll(named == null ? List.of() : List.of("op-column=op"));
     options.addAll(disableTriggers ? List.of("disable-triggers") : List.of());
     options.addAll(apply == null ? List.of() : List.of("apply=" + apply));
     return options.toArray(String[]::new);

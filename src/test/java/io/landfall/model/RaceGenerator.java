@@ -1,5 +1,7 @@
 package io.landfall.model;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.landfall.merge.run.Shortcuts;
 import io.landfall.model.Race.Action;
 import io.landfall.model.Race.Row;
@@ -11,8 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** Makes a race from a seed. */
 final class RaceGenerator {
@@ -68,6 +72,7 @@ final class RaceGenerator {
         schema,
         table,
         file,
+        null,
         new TreeSet<>(Arrays.asList(operations.split(",", -1))),
         filtered,
         chance(40) ? doomed : Race.KEYS,
@@ -76,6 +81,34 @@ final class RaceGenerator {
         empty && chance(70) ? null : pick(null, hasMerge ? "merge" : null, "statements"),
         chance(empty ? 15 : 50) ? Shortcuts.NEVER : Shortcuts.WHEN_POSSIBLE,
         transactions);
+  }
+
+  /** Returns a race with a file of changes, or one that may be written in one pass, or both. */
+  Race feedRace() {
+    Race race = race(true);
+    boolean plain = chance(75);
+    Set<Integer> named =
+        plain && chance(40)
+            ? null
+            : IntStream.range(0, Race.KEYS)
+                .filter(key -> !file.containsKey(key) && chance(70))
+                .boxed()
+                .collect(toCollection(TreeSet::new));
+    return new Race(
+        plain
+            ? new Schema(engine, true, false, false, race.schema().onDelete(), false)
+            : race.schema(),
+        table,
+        file,
+        named,
+        plain ? new TreeSet<>(Set.of("insert", "update", "delete")) : race.operations(),
+        race.filtered(),
+        race.maxDelete(),
+        race.allowCascade(),
+        !plain && race.disableTriggers(),
+        plain ? null : race.apply(),
+        plain ? Shortcuts.WHEN_POSSIBLE : race.shortcuts(),
+        race.clients());
   }
 
   private boolean isDoomed(int key, boolean filtered) {

@@ -136,7 +136,7 @@ final class RowHistory {
       boolean differs = row.price() != delivered.price() || row.region() != delivered.region();
       return differs && race.operations().contains("update") ? Change.UPDATE : Change.NONE;
     }
-    if (!race.operations().contains("delete") || (race.filtered() && row.region() != 1)) {
+    if (!race.deletes(key) || (race.filtered() && row.region() != 1)) {
       return Change.NONE;
     }
     boolean cascades = race.allowCascade() && !"NO ACTION".equals(race.schema().onDelete());

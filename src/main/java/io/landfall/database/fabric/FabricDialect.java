@@ -34,7 +34,7 @@ public final class FabricDialect extends TransactDialect {
   public boolean has(Capability capability) {
     return switch (capability) {
       case MERGE, MERGE_BY_SOURCE, MOVES_IDENTITY, TRANSACTIONAL_DDL -> true;
-      case UNIQUE_PER_ROW, CHEAP_READ, DIRECT_LOAD -> false;
+      case UNIQUE_PER_ROW, CHEAP_READ, DIRECT_LOAD, COUNTING_MERGE -> false;
     };
   }
 

@@ -59,6 +59,9 @@ public final class Postgres implements Dialect {
     return switch (capability) {
       case MERGE -> minor >= FIRST_SOUND_MERGE.getOrDefault(major, 0);
       case MERGE_BY_SOURCE -> major >= 17;
+      // RETURNING came with 17. Before 17.7, MERGE could misjudge a row that two others had
+      // changed.
+      case COUNTING_MERGE -> major > 17 || (major == 17 && minor >= 7);
       default -> true;
     };
   }
@@ -131,6 +134,26 @@ public final class Postgres implements Dialect {
     String sql =
         "COPY " + syntax.name(table.name()) + " (" + syntax.names(columns) + ") FROM STDIN";
     return Copy.in(session, sql, rows, false);
+  }
+
+  /** A hash join would lock the rows in no order. */
+  @Override
+  public Merged mergeCounting(Session session, String merge) throws SQLException {
+    String counting =
+        """
+        WITH Written AS (%s
+        RETURNING merge_action() AS action)
+        SELECT count(*) FILTER (WHERE action = 'INSERT'), count(*) FILTER (WHERE action = 'UPDATE') FROM Written"""
+            .formatted(merge.replaceFirst(";$", ""));
+    try (Results results =
+        new Results(
+            session,
+            List.of(
+                "SET LOCAL enable_hashjoin = off",
+                counting,
+                "SET LOCAL enable_hashjoin TO DEFAULT"))) {
+      return results.next(row -> new Merged(row.getLong(1), row.getLong(2))).get(0);
+    }
   }
 
   @Override

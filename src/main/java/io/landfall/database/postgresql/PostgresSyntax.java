@@ -30,12 +30,12 @@ final class PostgresSyntax implements Syntax, ScriptSyntax {
     return (table.has(Table.Trait.INHERITED) && !descendants ? "ONLY " : "") + name(table.name());
   }
 
-  /** Uses the escape form for backslashes, so that no server setting changes the meaning. */
   @Override
   public Set<Quirk> quirks() {
     return Set.of(Quirk.BACKSLASH_IN_LIKE, Quirk.DOLLAR_QUOTED_STRINGS, Quirk.NESTED_COMMENTS);
   }
 
+  /** Uses the escape form for backslashes, so that no server setting changes the meaning. */
   @Override
   public String literal(String text) {
     String standard = Syntax.super.literal(text);

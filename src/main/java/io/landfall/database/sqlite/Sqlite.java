@@ -83,7 +83,7 @@ public final class Sqlite implements Dialect {
     return switch (capability) {
       case UNIQUE_PER_ROW, MOVES_IDENTITY, TRANSACTIONAL_DDL, CHEAP_READ -> true;
       // Binding the cells takes nearly all the time, so a direct load would save none.
-      case MERGE, MERGE_BY_SOURCE, DIRECT_LOAD -> false;
+      case MERGE, MERGE_BY_SOURCE, DIRECT_LOAD, COUNTING_MERGE -> false;
     };
   }
 

@@ -55,7 +55,7 @@ public class SqlServerDialect extends TransactDialect {
   public boolean has(Capability capability) {
     return switch (capability) {
       case MERGE, MERGE_BY_SOURCE, MOVES_IDENTITY, TRANSACTIONAL_DDL, CHEAP_READ -> true;
-      case UNIQUE_PER_ROW, DIRECT_LOAD -> false;
+      case UNIQUE_PER_ROW, DIRECT_LOAD, COUNTING_MERGE -> false;
     };
   }
 

@@ -60,6 +60,12 @@ public sealed interface Step {
    */
   record Guard(TableName table, String count, String problem, boolean beforehand) implements Step {}
 
+  /** Runs the MERGE of a {@link OnePass}, and notes what it has written. */
+  record MergeCounting(TableName table, String sql) implements Step {}
+
+  /** Runs a statement if that MERGE has inserted any row. */
+  record AfterInserts(TableName table, Execute statement) implements Step {}
+
   /** Streams rows straight into the table. */
   record LoadDirectly(TableName table, RowSpool rows, long expected) implements Step {}
 }

@@ -1,10 +1,12 @@
 package io.landfall.merge.apply;
 
+import io.landfall.failure.Misconfiguration;
 import io.landfall.failure.Refusal;
 import io.landfall.failure.TransientFault;
 import io.landfall.merge.describe.Description;
 import io.landfall.merge.describe.Plan;
 import io.landfall.merge.dialect.Diagnosis;
+import io.landfall.merge.dialect.Dialect;
 import io.landfall.merge.dialect.Session;
 import io.landfall.merge.run.MergeContext;
 import io.landfall.merge.run.StartOver;
@@ -28,6 +30,7 @@ public final class StepRunner {
   private final List<String> statements = new ArrayList<>();
 
   private boolean passesCutShort;
+  private Dialect.Merged merged = new Dialect.Merged(0, 0);
 
   /**
    * Prepares to run steps.
@@ -58,7 +61,16 @@ public final class StepRunner {
       repeat(repeat);
     } else if (step instanceof Step.LoadDirectly load) {
       loadDirectly(load);
+    } else if (step instanceof Step.MergeCounting merge) {
+      mergeCounting(merge);
+    } else if (step instanceof Step.AfterInserts after && merged.inserted() > 0) {
+      execute(after.statement());
     }
+  }
+
+  /** Returns what the MERGE of a {@link OnePass} has written. */
+  public Dialect.Merged merged() {
+    return merged;
   }
 
   /** Returns the SQL that changed the table, or in a simulation would. */
@@ -98,6 +110,19 @@ public final class StepRunner {
       execute(new Step.Execute(step.table(), step.sql()));
     } catch (SQLException error) {
       throw context.dialect().diagnose(error).inOption(step.option(), error);
+    }
+  }
+
+  private void mergeCounting(Step.MergeCounting step) throws SQLException {
+    statements.add(step.sql());
+    try {
+      merged = context.dialect().mergeCounting(session, step.sql());
+    } catch (SQLException error) {
+      // The login may lack the right to an action that no row needs.
+      if (context.dialect().diagnose(error).toFailure(error) instanceof Misconfiguration) {
+        throw StartOver.withoutShortcut(description.load());
+      }
+      throw error;
     }
   }
 

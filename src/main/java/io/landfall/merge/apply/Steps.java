@@ -84,12 +84,17 @@ public final class Steps {
     // Last, since a rollback does not undo it.
     for (Work work : parentsFirst) {
       if (work.inserts() != 0) {
-        for (Column column : work.plan().identities()) {
-          execute(work, syntax.advanceIdentity(work.plan().table(), column));
-        }
+        work.plan().identities().forEach(column -> advanceIdentity(work, column));
       }
     }
     return steps;
+  }
+
+  private void advanceIdentity(Work work, Column column) {
+    for (String sql : dialect.syntax().advanceIdentity(work.plan().table(), column)) {
+      Step.Execute advance = new Step.Execute(work.name(), sql);
+      steps.add(work.inOnePass() ? new Step.AfterInserts(work.name(), advance) : advance);
+    }
   }
 
   private static boolean needsClosing(Work work) {
@@ -110,6 +115,7 @@ public final class Steps {
 
   private boolean deletesInMerge(Work work) {
     return work.removes()
+        && !work.inOnePass()
         && Upsert.usesMerge(dialect, work)
         && dialect.has(Dialect.Capability.MERGE_BY_SOURCE)
         && work.sql().deletesEveryUnmatchedRow()

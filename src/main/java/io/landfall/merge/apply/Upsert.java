@@ -100,6 +100,10 @@ final class Upsert {
     if (work.direct() != null) {
       return List.of(new Step.LoadDirectly(work.name(), work.direct(), work.inserts()));
     }
+    if (work.inOnePass()) {
+      return List.of(
+          new Step.MergeCounting(work.name(), statements.merge(pairing(), clauses(early))));
+    }
     List<Step> steps = new ArrayList<>();
     Relation claimed = work.sql().claim().rows();
     if (work.unsettled() && claimed != null) {

@@ -94,6 +94,10 @@ public record Work(
     return deletes != 0 && sql.removesRows();
   }
 
+  boolean inOnePass() {
+    return sql.claim().inOnePass();
+  }
+
   boolean isIdle() {
     return inserts == 0 && updates == 0 && deletes == 0;
   }

@@ -3,13 +3,16 @@ package io.landfall.merge.compare;
 import io.landfall.failure.Refusal;
 import io.landfall.merge.describe.Description;
 import io.landfall.merge.describe.Plan;
+import io.landfall.merge.dialect.Dialect;
 import io.landfall.merge.dialect.Session;
 import io.landfall.merge.run.Counts;
 import io.landfall.merge.run.StartOver;
+import io.landfall.merge.sql.Claim;
 import io.landfall.merge.sql.DeleteGuard;
 import io.landfall.merge.sql.Fragments;
 import io.landfall.merge.sql.Reduction;
 import io.landfall.merge.sql.RowCounts;
+import io.landfall.merge.sql.RowRules;
 import io.landfall.merge.sql.ShownValues;
 import io.landfall.merge.stage.Staged;
 import io.landfall.table.Column;
@@ -21,7 +24,14 @@ import java.util.List;
  */
 public record Comparer(Session session, Description description) {
 
-  public Comparison compare(Staged staged, Reduction resolved) throws SQLException {
+  /**
+   * Returns the counts.
+   *
+   * @param inOnePass whether a MERGE may count the inserts and updates, as {@link #afterOnePass}
+   *     takes them
+   */
+  public Comparison compare(Staged staged, Reduction resolved, boolean inOnePass)
+      throws SQLException {
     Fragments sql = resolved.sql();
     Plan plan = sql.plan();
     long rows = resolved.rows();
@@ -31,7 +41,12 @@ public record Comparer(Session session, Description description) {
       return new Comparison(staged, sql, rows, counts, 0, 0, DeleteGuard.of(sql, false, false));
     }
     Staged.Differences differences = staged instanceof Staged.Differences only ? only : null;
-    Tally tally = session.query(Tally.query(sql, rows, differences != null), Tally::read).get(0);
+    // Where the file names its deletes, no other count follows from the matches.
+    String query =
+        inOnePass && sql.staging().listsOnlyAbsent()
+            ? Tally.assumingUpdates(sql, rows)
+            : Tally.query(sql, rows, differences != null);
+    Tally tally = session.query(query, Tally::read).get(0);
     if (tally.pairs() != tally.matched()) {
       refuseAmbiguous(sql);
     }
@@ -56,7 +71,33 @@ public record Comparer(Session session, Description description) {
             resolved.duplicates(),
             Math.max(0, absent - deleted),
             !plan.deletes() && tally.tableRows() == Tally.countUpTo(rows));
-    return new Comparison(staged, sql, rows, counts, tally.renumbered(), inScope, guard);
+    // Rows that are all new need neither a join nor a lock.
+    boolean merges = inOnePass && inserted < rows && inserted + updated > 0;
+    return new Comparison(
+        staged,
+        merges ? sql.with(Claim.ONE_PASS) : sql,
+        rows,
+        counts,
+        tally.renumbered(),
+        inScope,
+        guard);
+  }
+
+  /**
+   * Returns the counts once a MERGE has written. A row that still differs was left out by a rule.
+   */
+  public Comparison afterOnePass(Comparison compared, Dialect.Merged merged) throws SQLException {
+    RowRules rules = compared.sql().staging().rules();
+    long unwritten = compared.rows() - merged.inserted() - merged.updated();
+    long skipped =
+        unwritten == 0 || (rules.insertIf().isEmpty() && rules.updateIf().isEmpty())
+            ? 0
+            : Math.min(
+                unwritten, session.number("SELECT " + new RowCounts(compared.sql()).differing()));
+    Counts counts = compared.counts();
+    return compared.with(
+        compared.sql(),
+        counts.written(merged.inserted(), merged.updated(), counts.deleted(), skipped));
   }
 
   private static long counted(long count, long otherwise) {

@@ -22,12 +22,21 @@ public record Comparison(
     long inScope,
     DeleteGuard guard) {
 
+  Comparison with(Fragments other, Counts recounted) {
+    return new Comparison(staged, other, rows, recounted, renumbered, inScope, guard);
+  }
+
   public Plan plan() {
     return sql.plan();
   }
 
   public boolean writes() {
     return counts.inserted() > 0 || counts.updated() > 0 || counts.deleted() > 0;
+  }
+
+  /** Returns whether the inserts and updates are only estimates until a MERGE has counted them. */
+  public boolean inOnePass() {
+    return sql.claim().inOnePass();
   }
 
   /** Returns whether no staged row matches a table row, and all are inserted. */

@@ -36,20 +36,18 @@ public record RowClaimer(Session session, Description description) {
   public Comparison claim(Comparison compared, boolean renewable) throws SQLException {
     Counts counts = compared.counts();
     Fragments sql = compared.sql();
+    boolean inOnePass = compared.inOnePass();
     boolean choosesRows =
         !sql.plan().appends()
+            && !inOnePass
             && (renewable || (!compared.allAreNew() && counts.inserted() + counts.updated() > 0));
-    Claimed rows = choosesRows ? upserts(sql) : new Claimed(null, counts.inserted(), 0);
+    Claimed rows =
+        choosesRows ? upserts(sql) : new Claimed(null, counts.inserted(), counts.updated());
     Claimed doomed = counts.deleted() > 0 ? deletes(sql) : new Claimed(null, 0, 0);
     compared.guard().check(doomed.existing(), compared.inScope());
-    return new Comparison(
-        compared.staged(),
-        sql.with(new Claim(rows.relation(), doomed.relation())),
-        compared.rows(),
-        counts.written(rows.inserts(), rows.existing(), doomed.existing()),
-        compared.renumbered(),
-        compared.inScope(),
-        compared.guard());
+    return compared.with(
+        sql.with(new Claim(rows.relation(), doomed.relation(), inOnePass)),
+        counts.written(rows.inserts(), rows.existing(), doomed.existing(), counts.skipped()));
   }
 
   /** A row that has gone since the comparison is new now. */

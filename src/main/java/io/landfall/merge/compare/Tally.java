@@ -39,6 +39,23 @@ public record Tally(
 
   /** Returns the query. It reads all of the table only where a delete needs that. */
   public static String query(Fragments sql, long stagedRows, boolean differences) {
+    String insertable =
+        sql.staging().rules().insertIf().isEmpty()
+            ? "" + NOT_COUNTED
+            : new RowCounts(sql).insertable();
+    return query(sql, stagedRows, differences, insertable, matches(sql));
+  }
+
+  /** Returns a query that takes each staged row for an update, and counts only the deletes. */
+  static String assumingUpdates(Fragments sql, long stagedRows) {
+    String matches =
+        "SELECT %1$s AS pairs, %1$s AS matched, %1$s AS changed, %1$s AS updatable, 0 AS renumbered"
+            .formatted(stagedRows);
+    return query(sql, stagedRows, false, "" + NOT_COUNTED, matches);
+  }
+
+  private static String query(
+      Fragments sql, long stagedRows, boolean differences, String insertable, String matches) {
     RowCounts counts = new RowCounts(sql);
     RowRules rules = sql.staging().rules();
     Relation listed = sql.staging().listed();
@@ -58,16 +75,9 @@ public record Tally(
           %s AS table_rows,
           %s AS in_scope,
           %s AS doomed
-        FROM (
-          SELECT %s AS pairs, %s AS matched, %s AS changed, %s AS updatable, %s AS renumbered
-          FROM (
-            SELECT %s AS this_row,
-              CASE WHEN %s THEN 1 END AS is_changed,
-              %s AS is_allowed,
-              CASE WHEN %s THEN 1 END AS is_renumbered
-            FROM %s) AS Pairs) AS Matches"""
+        FROM (%s) AS Matches"""
         .formatted(
-            rules.insertIf().isEmpty() ? NOT_COUNTED : counts.insertable(),
+            insertable,
             listed != null
                 ? NOT_COUNTED
                 : deletes ? counts.all() : counts.upTo(countUpTo(stagedRows)),
@@ -75,6 +85,20 @@ public record Tally(
             deletes && (filtered || !sql.deletesEveryUnmatchedRow())
                 ? counts.doomed()
                 : NOT_COUNTED,
+            matches);
+  }
+
+  private static String matches(Fragments sql) {
+    RowRules rules = sql.staging().rules();
+    return """
+        SELECT %s AS pairs, %s AS matched, %s AS changed, %s AS updatable, %s AS renumbered
+        FROM (
+          SELECT %s AS this_row,
+            CASE WHEN %s THEN 1 END AS is_changed,
+            %s AS is_allowed,
+            CASE WHEN %s THEN 1 END AS is_renumbered
+          FROM %s) AS Pairs"""
+        .formatted(
             sql.syntax().count("*"),
             sql.syntax().count(sql.mayMatchSeveral() ? "DISTINCT this_row" : "*"),
             sql.syntax().count("is_changed"),
@@ -83,7 +107,7 @@ public record Tally(
             sql.rowNumber("Source"),
             sql.changed(),
             rules.updateIf().isEmpty() ? "1" : "CASE WHEN " + sql.updatable() + " THEN 1 END",
-            counts.renumbered(),
+            new RowCounts(sql).renumbered(),
             sql.joined(sql.sourceRows()));
   }
 

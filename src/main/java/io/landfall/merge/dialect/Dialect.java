@@ -15,6 +15,8 @@ public interface Dialect {
     MERGE,
     /** MERGE has {@code WHEN NOT MATCHED BY SOURCE}. */
     MERGE_BY_SOURCE,
+    /** {@link #mergeCounting} works. */
+    COUNTING_MERGE,
     /** Unique indexes are checked after each row, not at the statement's end. */
     UNIQUE_PER_ROW,
     /** The identity generator can be moved past delivered values. */
@@ -104,6 +106,17 @@ public interface Dialect {
   default long loadDirectly(Session session, Table table, List<Column> columns, RowCursor rows)
       throws SQLException {
     throw new UnsupportedOperationException(name() + " has no direct load");
+  }
+
+  /** How many rows a MERGE has written. */
+  record Merged(long inserted, long updated) {}
+
+  /**
+   * Runs a MERGE on rows that are not locked yet, in the order of its source or of the key. A row
+   * that another writer has changed meanwhile is judged as it is then.
+   */
+  default Merged mergeCounting(Session session, String merge) throws SQLException {
+    throw new UnsupportedOperationException(name() + " cannot count what a MERGE writes");
   }
 
   /**

@@ -33,16 +33,19 @@ public record Counts(
         onlyInTableIsMinimum);
   }
 
-  /** Returns the counts with other numbers of written rows. The file's other rows are unchanged. */
-  public Counts written(long inserts, long updates, long deletes) {
-    long rest = unchanged + inserted + updated - inserts - updates;
+  /**
+   * Returns the counts with other numbers of written and skipped rows. The file's other rows are
+   * unchanged.
+   */
+  public Counts written(long inserts, long updates, long deletes, long skips) {
+    long rest = unchanged + inserted + updated + skipped - inserts - updates - skips;
     // A row that was to be skipped as new may have turned up in the table since.
     return new Counts(
         inserts,
         updates,
         deletes,
         Math.max(0, rest),
-        skipped + Math.min(0, rest),
+        skips + Math.min(0, rest),
         duplicates,
         onlyInTable,
         onlyInTableIsMinimum);

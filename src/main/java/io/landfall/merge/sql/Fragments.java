@@ -55,6 +55,10 @@ public record Fragments(Syntax syntax, Plan plan, Staging staging, Claim claim, 
 
   /** Returns the staged rows that statements read, as they follow FROM. */
   public String writtenRows() {
+    if (claim.inOnePass()) {
+      // In this order they are locked, and each page of the key's index is written once.
+      return "(SELECT * FROM %s ORDER BY %s) AS Source".formatted(sourceRows(), key(this::source));
+    }
     return Objects.requireNonNullElse(claim.rows(), staging.rows()).sql() + " AS Source";
   }
 
@@ -225,7 +229,8 @@ public record Fragments(Syntax syntax, Plan plan, Staging staging, Claim claim, 
       conditions.add(holdsKey(staging.listed(), "Listed"));
     }
     // A row that is only marked may get its last values in the same merge.
-    if (staging.listed() == null || staging.rules().deleteMarks().isEmpty()) {
+    if (staging.listed() == null
+        || (!staging.listsOnlyAbsent() && staging.rules().deleteMarks().isEmpty())) {
       conditions.add("NOT " + holdsKey(staging.rows(), "Source"));
     }
     staging.spared().forEach(keys -> conditions.add("NOT " + holdsKey(keys, "Spared")));

@@ -36,6 +36,16 @@ public record RowCounts(Fragments sql) {
     return pairsWhere(sql.updatable());
   }
 
+  /** Counts the staged rows that the table lacks or has otherwise. */
+  public String differing() {
+    return sql.count(
+        sql.sourceRows()
+            + " WHERE "
+            + sql.withoutPartner(
+                sql.table() + " AS Target",
+                "%s AND CASE WHEN %s THEN 0 ELSE 1 END = 1".formatted(sql.match(), sql.changed())));
+  }
+
   /** Counts the rows to update whose key is spelled differently in the table. */
   public String respelled() {
     List<Column> key = sql.plan().assigned().stream().filter(sql.plan().key()::contains).toList();

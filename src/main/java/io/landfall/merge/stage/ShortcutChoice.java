@@ -21,7 +21,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Decides whether a load's rows may take a shortcut, and whether that promises a gain. */
-final class ShortcutChoice {
+public final class ShortcutChoice {
   enum Shortcut {
     NONE,
     DIFFERENCES,
@@ -64,7 +64,7 @@ final class ShortcutChoice {
     return shortcut;
   }
 
-  static boolean isWorthTrying(Shortcuts shortcuts, Description description) {
+  public static boolean isWorthTrying(Shortcuts shortcuts, Description description) {
     return shortcuts == Shortcuts.WHEN_POSSIBLE
         || (shortcuts != Shortcuts.NEVER && description.fileBytes() >= SMALL_FILE_BYTES);
   }

@@ -134,6 +134,11 @@ final class History implements Strategy {
   }
 
   @Override
+  public boolean needsClaim() {
+    return true;
+  }
+
+  @Override
   public void confirm(MergeContext context, Fragments claimed) throws SQLException {
     if (!requireNonNull(derived).neighbours().areUnchanged(context.session(), claimed)) {
       locksRows = false;

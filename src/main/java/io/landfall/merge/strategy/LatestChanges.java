@@ -284,7 +284,7 @@ final class LatestChanges {
 
   private Fragments deleting(Fragments merge, Stage keys) {
     Relation listed = Relation.derived(keys.relation(), List.of());
-    Staging staging = merge.staging().listing(listed);
+    Staging staging = merge.staging().deleting(listed);
     if (changes.cells().sequenceIsInTable()) {
       String newer =
           changes.cells().tableIsNewer(merge, column -> merge.cell(listed, "Deleted", column));

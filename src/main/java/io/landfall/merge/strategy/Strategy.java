@@ -68,6 +68,11 @@ public interface Strategy extends PlanHints {
     return Optional.empty();
   }
 
+  /** Returns whether {@link #confirm} has anything to check. */
+  default boolean needsClaim() {
+    return false;
+  }
+
   /** Starts over if what {@link #resolve} read has changed before the rows were locked. */
   default void confirm(MergeContext context, Fragments claimed) throws SQLException {}
 

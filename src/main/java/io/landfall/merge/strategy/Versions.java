@@ -275,6 +275,7 @@ record Versions(Syntax syntax, Load load, VersionColumns columns) {
     Plan plan = new Plan(sql.plan().table(), options, written, versionKey());
     return sql.planned(plan)
         .with(
-            new Staging(rows, Relation.derived(replaced.relation(), List.of()), List.of(), rules));
+            new Staging(
+                rows, Relation.derived(replaced.relation(), List.of()), true, List.of(), rules));
   }
 }

@@ -114,8 +114,7 @@ WHERE NOT EXISTS (
 
 DELETE Target
 FROM [shop].[customer] AS Target
-WHERE EXISTS (SELECT 1 FROM #step_13 AS Listed WHERE Target.[id] = Listed.[id] AND Target.[since] = Listed.[since])
-  AND NOT EXISTS (SELECT 1 FROM #step_12 AS Source WHERE Target.[id] = Source.[id] AND Target.[since] = Source.[since]);
+WHERE EXISTS (SELECT 1 FROM #step_13 AS Listed WHERE Target.[id] = Listed.[id] AND Target.[since] = Listed.[since]);
 
 UPDATE Target
 SET [name] = Source.[name],

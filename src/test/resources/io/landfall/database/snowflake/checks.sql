@@ -52,11 +52,10 @@ SELECT Matches.pairs, Matches.matched, Matches.changed, Matches.updatable, Match
   AND (Target.region = 'US')) AS in_scope,
   (SELECT COUNT(*) FROM "PUBLIC"."SHOP" AS Target WHERE NOT EXISTS (SELECT 1 FROM stage_SHOP AS Source WHERE Target."ID" = Source."ID")
   AND (Target.region = 'US')) AS doomed
+FROM (SELECT COUNT(*) AS pairs, COUNT(DISTINCT this_row) AS matched, COUNT(is_changed) AS changed, COUNT(is_changed) AS updatable, COUNT(is_renumbered) AS renumbered
 FROM (
-  SELECT COUNT(*) AS pairs, COUNT(DISTINCT this_row) AS matched, COUNT(is_changed) AS changed, COUNT(is_changed) AS updatable, COUNT(is_renumbered) AS renumbered
-  FROM (
-    SELECT Source."landfall_row" AS this_row,
-      CASE WHEN (COLLATE(Target."REGION", 'utf8') IS DISTINCT FROM COLLATE(Source."REGION", 'utf8')
+  SELECT Source."landfall_row" AS this_row,
+    CASE WHEN (COLLATE(Target."REGION", 'utf8') IS DISTINCT FROM COLLATE(Source."REGION", 'utf8')
     OR Target."Net price" IS DISTINCT FROM Source."Net price"
     OR Target."RATIO" IS DISTINCT FROM Source."RATIO"
     OR Target."ACTIVE" IS DISTINCT FROM Source."ACTIVE"
@@ -71,20 +70,19 @@ FROM (
     OR Target."TAGS" IS DISTINCT FROM Source."TAGS"
     OR CAST(Target."EMBEDDING" AS ARRAY) IS DISTINCT FROM CAST(Source."EMBEDDING" AS ARRAY)
     OR ST_ASEWKB(Target."PLACE") IS DISTINCT FROM ST_ASEWKB(Source."PLACE")) THEN 1 END AS is_changed,
-      1 AS is_allowed,
-      CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
-    FROM stage_SHOP AS Source JOIN "PUBLIC"."SHOP" AS Target ON Target."ID" = Source."ID") AS Pairs) AS Matches;
+    1 AS is_allowed,
+    CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
+  FROM stage_SHOP AS Source JOIN "PUBLIC"."SHOP" AS Target ON Target."ID" = Source."ID") AS Pairs) AS Matches;
 
 SELECT Matches.pairs, Matches.matched, Matches.changed, Matches.updatable, Matches.renumbered,
   -1 AS insertable,
   (SELECT COUNT(*) FROM (SELECT 1 AS found FROM "PUBLIC"."SHOP" AS Target LIMIT 50000) AS Capped) AS table_rows,
   -1 AS in_scope,
   -1 AS doomed
+FROM (SELECT COUNT(*) AS pairs, COUNT(DISTINCT this_row) AS matched, COUNT(is_changed) AS changed, COUNT(is_changed) AS updatable, COUNT(is_renumbered) AS renumbered
 FROM (
-  SELECT COUNT(*) AS pairs, COUNT(DISTINCT this_row) AS matched, COUNT(is_changed) AS changed, COUNT(is_changed) AS updatable, COUNT(is_renumbered) AS renumbered
-  FROM (
-    SELECT Source."landfall_row" AS this_row,
-      CASE WHEN (COLLATE(Target."REGION", 'utf8') IS DISTINCT FROM COLLATE(Source."REGION", 'utf8')
+  SELECT Source."landfall_row" AS this_row,
+    CASE WHEN (COLLATE(Target."REGION", 'utf8') IS DISTINCT FROM COLLATE(Source."REGION", 'utf8')
     OR Target."Net price" IS DISTINCT FROM Source."Net price"
     OR Target."RATIO" IS DISTINCT FROM Source."RATIO"
     OR Target."ACTIVE" IS DISTINCT FROM Source."ACTIVE"
@@ -99,8 +97,8 @@ FROM (
     OR Target."TAGS" IS DISTINCT FROM Source."TAGS"
     OR CAST(Target."EMBEDDING" AS ARRAY) IS DISTINCT FROM CAST(Source."EMBEDDING" AS ARRAY)
     OR ST_ASEWKB(Target."PLACE") IS DISTINCT FROM ST_ASEWKB(Source."PLACE")) THEN 1 END AS is_changed,
-      1 AS is_allowed,
-      CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
-    FROM stage_SHOP AS Source JOIN "PUBLIC"."SHOP" AS Target ON Target."ID" = Source."ID") AS Pairs) AS Matches;
+    1 AS is_allowed,
+    CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
+  FROM stage_SHOP AS Source JOIN "PUBLIC"."SHOP" AS Target ON Target."ID" = Source."ID") AS Pairs) AS Matches;
 
 SELECT (SELECT COUNT(*) FROM (SELECT 1 AS found FROM stage_SHOP AS Source JOIN "PUBLIC"."SHOP" AS Target ON Target."ID" = Source."ID" GROUP BY Source."landfall_row" HAVING COUNT(*) > 1) AS Ambiguous);

@@ -111,8 +111,7 @@ WHERE NOT EXISTS (
   WHERE Bound.landfall_key = Existing.landfall_key AND Bound.landfall_time = Existing.landfall_from AND Bound.landfall_state <> 2);
 
 DELETE FROM "shop"."customer" AS Target
-WHERE EXISTS (SELECT 1 FROM step_11 AS Listed WHERE Target."ID" = Listed."ID" AND Target."SINCE" = Listed."SINCE")
-  AND NOT EXISTS (SELECT 1 FROM step_10 AS Source WHERE Target."ID" = Source."ID" AND Target."SINCE" = Source."SINCE");
+WHERE EXISTS (SELECT 1 FROM step_11 AS Listed WHERE Target."ID" = Listed."ID" AND Target."SINCE" = Listed."SINCE");
 
 UPDATE "shop"."customer" AS Target
 SET "NAME" = Source."NAME",

@@ -50,11 +50,10 @@ SELECT Matches.pairs, Matches.matched, Matches.changed, Matches.updatable, Match
   AND (Target.region = 'US')) AS in_scope,
   (SELECT COUNT_BIG(*) FROM [dbo].[Product] AS Target WHERE NOT EXISTS (SELECT 1 FROM #stage_Product AS Source WHERE Target.[id] = Source.[id])
   AND (Target.region = 'US')) AS doomed
+FROM (SELECT COUNT_BIG(*) AS pairs, COUNT_BIG(*) AS matched, COUNT_BIG(is_changed) AS changed, COUNT_BIG(is_changed) AS updatable, COUNT_BIG(is_renumbered) AS renumbered
 FROM (
-  SELECT COUNT_BIG(*) AS pairs, COUNT_BIG(*) AS matched, COUNT_BIG(is_changed) AS changed, COUNT_BIG(is_changed) AS updatable, COUNT_BIG(is_renumbered) AS renumbered
-  FROM (
-    SELECT Source.[landfall_row] AS this_row,
-      CASE WHEN (CASE WHEN CAST(Target.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(Source.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 AND DATALENGTH(Target.[region]) = DATALENGTH(Source.[region]) THEN 0 WHEN Target.[region] IS NULL AND Source.[region] IS NULL THEN 0 ELSE 1 END = 1
+  SELECT Source.[landfall_row] AS this_row,
+    CASE WHEN (CASE WHEN CAST(Target.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(Source.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 AND DATALENGTH(Target.[region]) = DATALENGTH(Source.[region]) THEN 0 WHEN Target.[region] IS NULL AND Source.[region] IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN Target.[name] COLLATE Latin1_General_100_BIN2 = Source.[name] COLLATE Latin1_General_100_BIN2 THEN 0 WHEN Target.[name] IS NULL AND Source.[name] IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN CAST(Target.[notes] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(Source.[notes] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 AND DATALENGTH(Target.[notes]) = DATALENGTH(Source.[notes]) THEN 0 WHEN Target.[notes] IS NULL AND Source.[notes] IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN Target.[active] = Source.[active] THEN 0 WHEN Target.[active] IS NULL AND Source.[active] IS NULL THEN 0 ELSE 1 END = 1
@@ -68,20 +67,19 @@ FROM (
     OR CASE WHEN CAST(Target.[manual] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(CAST(Source.[manual] AS xml) AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 THEN 0 WHEN Target.[manual] IS NULL AND CAST(Source.[manual] AS xml) IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN CAST(Target.[node] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(CAST(Source.[node] AS hierarchyid) AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 THEN 0 WHEN Target.[node] IS NULL AND CAST(Source.[node] AS hierarchyid) IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN CAST(Target.[place] AS varbinary(max)) = CAST(CASE WHEN Source.[place] IS NOT NULL THEN geography::STGeomFromText(STUFF(Source.[place], 1, CHARINDEX(';', Source.[place]), ''), CAST(SUBSTRING(Source.[place], 6, CHARINDEX(';', Source.[place]) - 6) AS int)) END AS varbinary(max)) THEN 0 WHEN Target.[place] IS NULL AND CASE WHEN Source.[place] IS NOT NULL THEN geography::STGeomFromText(STUFF(Source.[place], 1, CHARINDEX(';', Source.[place]), ''), CAST(SUBSTRING(Source.[place], 6, CHARINDEX(';', Source.[place]) - 6) AS int)) END IS NULL THEN 0 ELSE 1 END = 1) THEN 1 END AS is_changed,
-      1 AS is_allowed,
-      CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
-    FROM #stage_Product AS Source JOIN [dbo].[Product] AS Target ON Target.[id] = Source.[id]) AS Pairs) AS Matches;
+    1 AS is_allowed,
+    CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
+  FROM #stage_Product AS Source JOIN [dbo].[Product] AS Target ON Target.[id] = Source.[id]) AS Pairs) AS Matches;
 
 SELECT Matches.pairs, Matches.matched, Matches.changed, Matches.updatable, Matches.renumbered,
   -1 AS insertable,
   (SELECT COUNT_BIG(*) FROM (SELECT TOP (50000) 1 AS found FROM [dbo].[Product] AS Target) AS Capped) AS table_rows,
   -1 AS in_scope,
   -1 AS doomed
+FROM (SELECT COUNT_BIG(*) AS pairs, COUNT_BIG(*) AS matched, COUNT_BIG(is_changed) AS changed, COUNT_BIG(is_changed) AS updatable, COUNT_BIG(is_renumbered) AS renumbered
 FROM (
-  SELECT COUNT_BIG(*) AS pairs, COUNT_BIG(*) AS matched, COUNT_BIG(is_changed) AS changed, COUNT_BIG(is_changed) AS updatable, COUNT_BIG(is_renumbered) AS renumbered
-  FROM (
-    SELECT Source.[landfall_row] AS this_row,
-      CASE WHEN (CASE WHEN CAST(Target.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(Source.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 AND DATALENGTH(Target.[region]) = DATALENGTH(Source.[region]) THEN 0 WHEN Target.[region] IS NULL AND Source.[region] IS NULL THEN 0 ELSE 1 END = 1
+  SELECT Source.[landfall_row] AS this_row,
+    CASE WHEN (CASE WHEN CAST(Target.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(Source.[region] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 AND DATALENGTH(Target.[region]) = DATALENGTH(Source.[region]) THEN 0 WHEN Target.[region] IS NULL AND Source.[region] IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN Target.[name] COLLATE Latin1_General_100_BIN2 = Source.[name] COLLATE Latin1_General_100_BIN2 THEN 0 WHEN Target.[name] IS NULL AND Source.[name] IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN CAST(Target.[notes] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(Source.[notes] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 AND DATALENGTH(Target.[notes]) = DATALENGTH(Source.[notes]) THEN 0 WHEN Target.[notes] IS NULL AND Source.[notes] IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN Target.[active] = Source.[active] THEN 0 WHEN Target.[active] IS NULL AND Source.[active] IS NULL THEN 0 ELSE 1 END = 1
@@ -95,8 +93,8 @@ FROM (
     OR CASE WHEN CAST(Target.[manual] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(CAST(Source.[manual] AS xml) AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 THEN 0 WHEN Target.[manual] IS NULL AND CAST(Source.[manual] AS xml) IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN CAST(Target.[node] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 = CAST(CAST(Source.[node] AS hierarchyid) AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 THEN 0 WHEN Target.[node] IS NULL AND CAST(Source.[node] AS hierarchyid) IS NULL THEN 0 ELSE 1 END = 1
     OR CASE WHEN CAST(Target.[place] AS varbinary(max)) = CAST(CASE WHEN Source.[place] IS NOT NULL THEN geography::STGeomFromText(STUFF(Source.[place], 1, CHARINDEX(';', Source.[place]), ''), CAST(SUBSTRING(Source.[place], 6, CHARINDEX(';', Source.[place]) - 6) AS int)) END AS varbinary(max)) THEN 0 WHEN Target.[place] IS NULL AND CASE WHEN Source.[place] IS NOT NULL THEN geography::STGeomFromText(STUFF(Source.[place], 1, CHARINDEX(';', Source.[place]), ''), CAST(SUBSTRING(Source.[place], 6, CHARINDEX(';', Source.[place]) - 6) AS int)) END IS NULL THEN 0 ELSE 1 END = 1) THEN 1 END AS is_changed,
-      1 AS is_allowed,
-      CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
-    FROM #stage_Product AS Source JOIN [dbo].[Product] AS Target ON Target.[id] = Source.[id]) AS Pairs) AS Matches;
+    1 AS is_allowed,
+    CASE WHEN 1 = 0 THEN 1 END AS is_renumbered
+  FROM #stage_Product AS Source JOIN [dbo].[Product] AS Target ON Target.[id] = Source.[id]) AS Pairs) AS Matches;
 
 SELECT (SELECT COUNT_BIG(*) FROM (SELECT 1 AS found FROM #stage_Product AS Source JOIN [dbo].[Product] AS Target ON Target.[id] = Source.[id] GROUP BY Source.[landfall_row] HAVING COUNT_BIG(*) > 1) AS Ambiguous);

@@ -112,8 +112,7 @@ WHERE NOT EXISTS (
 
 DELETE Target
 FROM [shop].[customer] AS Target
-WHERE EXISTS (SELECT 1 FROM #step_11 AS Listed WHERE Target.[id] = Listed.[id] AND Target.[since] = Listed.[since])
-  AND NOT EXISTS (SELECT 1 FROM #step_10 AS Source WHERE Target.[id] = Source.[id] AND Target.[since] = Source.[since]);
+WHERE EXISTS (SELECT 1 FROM #step_11 AS Listed WHERE Target.[id] = Listed.[id] AND Target.[since] = Listed.[since]);
 
 UPDATE Target
 SET [name] = Source.[name],
