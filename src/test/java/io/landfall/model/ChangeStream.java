@@ -136,6 +136,8 @@ record ChangeStream(
     }
     if (history) {
       options.put("scd2", "since,until,latest");
+    }
+    if (history && (observesName || sequence != Sequence.NONE)) {
       options.put("observe", observesName ? "name" : "name,body");
     }
     if (truncates() && sequence == Sequence.COLUMN) {

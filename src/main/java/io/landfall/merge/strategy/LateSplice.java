@@ -2,6 +2,7 @@ package io.landfall.merge.strategy;
 
 import static java.util.stream.Collectors.joining;
 
+import io.landfall.merge.describe.Plan;
 import io.landfall.merge.sql.Fragments;
 import io.landfall.table.Column;
 import java.sql.SQLException;
@@ -36,6 +37,7 @@ record LateSplice(
   String addTo(String points, List<Column> byKey, WorkTables tables) throws SQLException {
     refuseDoubts(tables);
     String next = tables.derive(next(), byKey).relation() + " AS Resumed";
+    refuseLostValues(next, tables);
     String covered = "%s LEFT JOIN %s AS Existing ON %s".formatted(next, around, covers("Resumed"));
     String resumes =
         "(Existing.landfall_key IS NOT NULL AND (Existing.landfall_state = %s OR NOT (%s)))"
@@ -191,18 +193,7 @@ record LateSplice(
           .apply(
               "and a newer version of one of its keys lacks a column that the late file changes");
     }
-    List<String> moves =
-        filtering().stream()
-            .filter(columns.delivered()::contains)
-            .map(
-                each ->
-                    sql()
-                        .syntax()
-                        .mapping(each)
-                        .differs(
-                            changes.layout().cell("Existing", each),
-                            changes.layout().cell("Arrival", each)))
-            .toList();
+    List<String> moves = differences(filtering());
     String moved =
         "%s AS Arrival JOIN %s AS Existing ON %s WHERE %s AND %s"
             .formatted(arrivals, around, covers("Arrival"), isLive, Fragments.anyOf(moves));
@@ -211,6 +202,50 @@ record LateSplice(
           .refusal()
           .apply("and the late file changes a column that a newer delete filter reads");
     }
+  }
+
+  /** The first part of a version that is split needs the values that it had before a newer file. */
+  private void refuseLostValues(String next, WorkTables tables) throws SQLException {
+    boolean updatedInPlace =
+        Plan.names(columns.unobserved()).stream().anyMatch(newer.everWritten()::contains);
+    if (!updatedInPlace || changes.cells().isTimed()) {
+      return;
+    }
+    String split =
+        """
+        %s AS Arrival JOIN %s AS Existing ON %s
+        JOIN %s ON %s
+        WHERE Existing.landfall_from < Arrival.landfall_time AND Existing.landfall_state = %s AND NOT (%s)
+          AND (Arrival.landfall_state <> %6$s OR %s)"""
+            .formatted(
+                arrivals,
+                around,
+                covers("Arrival"),
+                next,
+                covers("Resumed"),
+                Timeline.LIVE,
+                IS_DELETE,
+                Fragments.anyOf(differences(columns.observed())));
+    if (tables.count(sql().count(split)) > 0) {
+      throw newer
+          .refusal()
+          .apply("and the late file splits a version that a newer one may have updated in place");
+    }
+  }
+
+  /** Returns the conditions under which an arrival changes each of some columns. */
+  private List<String> differences(List<Column> some) {
+    return some.stream()
+        .filter(columns.delivered()::contains)
+        .map(
+            each ->
+                sql()
+                    .syntax()
+                    .mapping(each)
+                    .differs(
+                        changes.layout().cell("Existing", each),
+                        changes.layout().cell("Arrival", each)))
+        .toList();
   }
 
   private String lacksAny(Predicate<Column> needed) {

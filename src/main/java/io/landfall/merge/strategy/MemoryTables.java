@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.landfall.content.Feed;
 import io.landfall.content.LayoutOptions;
 import io.landfall.delivery.ChangeOptions;
+import io.landfall.delivery.MatchOptions;
 import io.landfall.merge.describe.Description;
 import io.landfall.merge.describe.Plan;
 import io.landfall.merge.run.MergeContext;
@@ -37,11 +38,8 @@ record MemoryTables(Table changes, Table kinds, Table truncates, boolean obsolet
       throws SQLException {
     TableName configured = context.ledger();
     Options options = description.load().options();
-    // A version cannot show which of its values were sent, and which were only carried over.
-    boolean lacksCells =
-        options.has(ChangeOptions.SCD2)
-            && options.find(LayoutOptions.FEED).equals(Optional.of(Feed.DEBEZIUM));
-    if (configured == null || !(options.has(ChangeOptions.SEQUENCE) || lacksCells)) {
+    if (configured == null
+        || !(options.has(ChangeOptions.SEQUENCE) || versionsHideChanges(options))) {
       return Optional.empty();
     }
     TableName ledger = context.dialect().exactName(context.session(), configured);
@@ -53,6 +51,13 @@ record MemoryTables(Table changes, Table kinds, Table truncates, boolean obsolet
             new MemoryTables(
                 found.get(0), found.get(1), found.get(2), !description.schema().before().exists()))
         : Optional.empty();
+  }
+
+  /** A version shows neither which values were only carried over, nor those replaced in place. */
+  private static boolean versionsHideChanges(Options options) {
+    return options.has(ChangeOptions.SCD2)
+        && (options.find(LayoutOptions.FEED).equals(Optional.of(Feed.DEBEZIUM))
+            || (options.has(ChangeOptions.OP_COLUMN) && options.has(MatchOptions.OBSERVE)));
   }
 
   /** Another key or sequence starts another memory, since the old one would mean nothing. */
