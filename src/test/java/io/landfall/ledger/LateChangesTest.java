@@ -158,6 +158,18 @@ class LateChangesTest extends LedgerFixture {
   }
 
   @Test
+  void aLateChangeLeavesTheValuesWithWhichANewerFileMarkedItsRow() {
+    site.execute(
+        "CREATE TABLE past (id int, name text, gone boolean, since timestamptz, until timestamptz)");
+    site.configure(
+        "past: {files: in/*.csv, table: past, key: id, scd2: [since, until], op-column: op, soft-delete: gone}");
+    site.send(site.write("in/2.csv", 2, "op,id,name|U,1,B|D,1,"));
+    site.send(site.write("in/1.csv", 1, "op,id,name|I,1,A"));
+    assertThat(site.rows("SELECT extract(second FROM since)::int, name, gone FROM past"))
+        .containsExactly("1,A,f", "2,B,t");
+  }
+
+  @Test
   void aLateSnapshotIsSplicedIntoAHistory() {
     site.execute("CREATE TABLE past (id int, name text, since timestamptz, until timestamptz)");
     site.configure(

@@ -17,6 +17,7 @@ import io.landfall.model.ChangeStream.Sequence;
 import io.landfall.storage.StoredFile;
 import io.landfall.testing.Site;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -30,6 +31,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delivers random change streams late, twice and in batches, and expects them applied in order. */
 class ChangeStreamModelTest {
@@ -46,14 +49,22 @@ class ChangeStreamModelTest {
   @Test
   void throughTheLedger() {
     seeds = new Seeds(60);
-    seeds.check(
-        "delivered change streams",
-        seed -> {
-          try (Workbench db = new Workbench(new SqliteTarget(folder), folder, Shortcuts.NEVER);
-              Site site = new Site(folder.resolve("site" + seed), db.url(), Map.of())) {
-            deliver(db, site, seed);
-          }
-        });
+    seeds.check("delivered change streams", this::deliver);
+  }
+
+  /** A late file meets a value updated in place, a row written and marked, or a missing value. */
+  @ParameterizedTest
+  @ValueSource(longs = {9076, 9104, 11433, 25147, 28651})
+  void deliveriesThatTheQuickRunIsTooShortFor(long seed) throws SQLException {
+    seeds = new Seeds(1);
+    deliver(seed);
+  }
+
+  private void deliver(long seed) throws SQLException {
+    try (Workbench db = new Workbench(new SqliteTarget(folder), folder, Shortcuts.NEVER);
+        Site site = new Site(folder.resolve("site" + seed), db.url(), Map.of())) {
+      deliver(db, site, seed);
+    }
   }
 
   /** Some events come late or twice, and a schedule finds the files whose events were lost. */

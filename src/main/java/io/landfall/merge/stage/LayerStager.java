@@ -112,9 +112,7 @@ final class LayerStager {
   private Staged spliced(List<Layer> newer) throws SQLException {
     for (Layer layer : newer) {
       Load load = layer.load();
-      Load flat =
-          load.withOptions(
-              load.options().without(ChangeOptions.SCD2).without(ChangeOptions.SOFT_DELETE));
+      Load flat = load.withOptions(load.options().without(ChangeOptions.SCD2));
       try {
         stageApart(
             layer, first.beside(flat, Strategies.of(load), context.dialect()), Strategies.of(flat));

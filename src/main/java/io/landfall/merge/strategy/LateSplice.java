@@ -79,12 +79,29 @@ record LateSplice(
           AND Given.landfall_origin = %s AND Given.landfall_state = %s AND Given.landfall_time = Resumed.landfall_time))"""
         .formatted(
             points,
-            timeline.select(stored, covered + " WHERE " + resumes),
-            timeline.select(gone, covered + " WHERE NOT " + resumes),
+            timeline.select(stored, covered + " WHERE " + resumes + andNotRemembered()),
+            timeline.select(gone, covered + " WHERE NOT " + resumes + andNotRemembered()),
             next,
             IS_DELETE,
             Timeline.TABLE,
             Timeline.MARKED);
+  }
+
+  /** A remembered change is a point already, and knows which values it only carried over. */
+  private String andNotRemembered() {
+    ChangeMemory memory = changes.memory();
+    return memory == null || !changes.cells().isTimed()
+        ? ""
+        : """
+
+          AND NOT EXISTS (
+            SELECT 1 FROM %s AS Arrival JOIN %s AS Kept ON %s
+            WHERE Arrival.landfall_key = Resumed.landfall_key AND %s = Resumed.landfall_time)"""
+            .formatted(
+                arrivals,
+                memory.relation(),
+                changes.layout().equal(columns.key(), "Kept", "Arrival"),
+                changes.layout().cell("Kept", columns.start()));
   }
 
   /**

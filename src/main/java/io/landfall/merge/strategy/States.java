@@ -61,14 +61,21 @@ final class States {
           .formatted(
               stored,
               Timeline.GONE,
-              layout.cell(stored, column),
+              columns.keptBy(changes).contains(column)
+                  ? lastSent(column, layout.cell(stored, column))
+                  : layout.cell(stored, column),
               columns.period().initial(changes.sql().syntax(), column));
     }
-    String own = layout.cell(changes.mark() == null ? "Points" : last(HAS_VALUES), column);
+    return lastSent(
+        column, layout.cell(changes.mark() == null ? "Points" : last(HAS_VALUES), column));
+  }
+
+  private String lastSent(Column column, String otherwise) {
+    ChangeLayout layout = changes.layout();
     return changes.kinds().mayLack(column)
         ? "CASE WHEN %s.%s THEN %s ELSE %s END"
-            .formatted(sender(column), HAS_VALUES, layout.cell(sender(column), column), own)
-        : own;
+            .formatted(sender(column), HAS_VALUES, layout.cell(sender(column), column), otherwise)
+        : otherwise;
   }
 
   /** Is 1 where an arrival leaves a value out that no point before it has. */

@@ -225,9 +225,7 @@ final class Timeline {
   /** A value that was neither sent nor observed may stem from any earlier change. */
   private String earliest() {
     ChangeMemory memory = changes.memory();
-    if (memory == null
-        || !changes.cells().isTimed()
-        || columns.remembered().stream().noneMatch(changes.kinds()::mayLack)) {
+    if (memory == null || columns.keptBy(changes).stream().noneMatch(changes.kinds()::mayLack)) {
       return "landfall_time";
     }
     return """

@@ -69,6 +69,16 @@ record VersionColumns(
     return unobserved().stream().filter(delivered::contains).toList();
   }
 
+  /** Returns the unobserved columns that these changes or earlier ones have brought. */
+  List<Column> keptBy(StagedChanges changes) {
+    ChangeMemory memory = changes.memory();
+    return memory == null || !changes.cells().isTimed()
+        ? List.of()
+        : unobserved().stream()
+            .filter(each -> delivered.contains(each) || memory.has(each))
+            .toList();
+  }
+
   /** Returns the columns whose earlier values an update in place would lose. */
   List<Column> unobserved() {
     return values().stream()

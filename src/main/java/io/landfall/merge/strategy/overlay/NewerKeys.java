@@ -52,9 +52,9 @@ public record NewerKeys(MergeContext context, Description late, List<PlannedLaye
   private String keys(PlannedLayer.Part part, int position) {
     Shape shape = part.shape();
     int says =
-        shape.removes()
-            ? NewerChanges.DELETES
-            : shape.writes() ? NewerChanges.WRITES : NewerChanges.SETS_ASIDE;
+        shape.writes()
+            ? NewerChanges.WRITES
+            : shape.removes() || shape.marks() ? NewerChanges.DELETES : NewerChanges.SETS_ASIDE;
     Fragments sql = new Fragments(context.syntax(), late.plan(), Staging.of(part.rows()));
     return "SELECT %s, %s AS %s, %s AS %s FROM %s WHERE %s"
         .formatted(
