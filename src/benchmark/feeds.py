@@ -9,7 +9,7 @@ from contenders import Contenders, Invocation
 from servers import Servers
 from workloads import NARROW, Shape
 
-KEY = "in/changes.csv"
+KEY = "in/next.csv"  # Within one second, a name before the first file's would count as late.
 FEW, MANY, SIZES = 10_000, 1_000_000, (100_000, 10_000_000)
 VERSION = ("version", "bigint", "0")
 PLAIN = Shape((*NARROW.columns, VERSION))
@@ -27,9 +27,9 @@ TURNS = 3
 
 
 def changes(count: int, keys: int, seed: int) -> str:
-    """Returns a query for changes to random keys, in order. One in ten is a delete."""
+    """Returns a query for changes to random keys, in order. One in ten is a delete, and one key in eleven is new."""
     return f"""
-        SELECT CASE WHEN h % 10 = 0 THEN 'D' ELSE 'U' END AS op, 1 + h / 10 % {keys} AS id, md5(h::text) AS name,
+        SELECT CASE WHEN h % 10 = 0 THEN 'D' ELSE 'U' END AS op, 1 + h / 10 % {keys + keys // 10} AS id, md5(h::text) AS name,
           (h % 100000 / 100.0)::numeric(12,2) AS price, n AS version
         FROM (SELECT n, hashint8extended(n, {seed}) & 4611686018427387903 AS h FROM generate_series(1::bigint, {count}) n) s"""
 

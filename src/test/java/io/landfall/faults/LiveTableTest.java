@@ -183,8 +183,13 @@ class LiveTableTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"NEVER, merge", "NEVER, statements", "WHEN_POSSIBLE, merge"})
-  void aWriterWhoseRowsDoNotChangeNeverWaits(Shortcuts chosen, String form) {
+  @CsvSource({
+    "NEVER, apply=merge",
+    "NEVER, apply=statements",
+    "WHEN_POSSIBLE, apply=merge",
+    "WHEN_POSSIBLE, max-delete=1"
+  })
+  void aWriterWhoseRowsDoNotChangeNeverWaits(Shortcuts chosen, String option) {
     shortcuts = chosen;
     create("PRIMARY KEY", FEW);
     AtomicInteger writes = new AtomicInteger();
@@ -195,7 +200,7 @@ class LiveTableTest {
           application.run("UPDATE t SET visits = visits + 1 WHERE id = 3");
           application.run("INSERT INTO t VALUES (%d)".formatted(-writes.incrementAndGet()));
         };
-    Load load = load(file(FEW), "apply=" + form, "delete-filter=Target.id > 0");
+    Load load = load(file(FEW), option, "delete-filter=Target.id > 0");
     assertThat(merge(load, PATIENT, writer)).isEqualTo(counts(FEW));
     assertThat(othersWereLocked).isTrue();
     assertThat(application.run("SELECT visits FROM t WHERE id = 3")).containsExactly("" + writes);

@@ -76,6 +76,18 @@ class PostgresTablesTest extends PostgresFixture {
     assertThat(db.rows("high")).containsExactly("11|b", "12|a");
   }
 
+  /** Before 17.12 and 18.7, one MERGE with both actions would show it the inserted ones. */
+  @Test
+  void aTriggerOfAPartitionedTableSeesTheUpdatedRows() {
+    createPartitioned();
+    db.sql(
+        "CREATE TABLE seen (id int, v text)",
+        "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO seen TABLE changed; RETURN NULL; END $$",
+        "CREATE TRIGGER note AFTER UPDATE ON t REFERENCING NEW TABLE AS changed EXECUTE FUNCTION note()");
+    db.merge("[{'id':0,'v':'x'},{'id':1,'v':'x'},{'id':10,'v':'x'},{'id':11,'v':'x'}]");
+    assertThat(db.rows("seen")).containsExactlyInAnyOrder("1|x", "11|x");
+  }
+
   @Test
   void aRowThatFitsNoPartitionIsNamed() {
     createPartitioned();
