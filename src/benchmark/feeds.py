@@ -1,5 +1,6 @@
 """Change files: their cost by the size of the table, and beside a function written by hand."""
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 
 import races
@@ -23,7 +24,7 @@ STRATEGIES = (
     ("sequence", PLAIN, SEQUENCE, "true"),
     ("soft-delete", MARKED, {"soft-delete": "gone"}, "NOT gone"),
     ("scd2", HISTORY, {"scd2": ["since", "till"]}, "till IS NULL"))
-TURNS = 3
+TURNS = 5
 
 
 def changes(count: int, keys: int, seed: int) -> str:
@@ -70,17 +71,28 @@ def remember_every_key(servers: Servers, contenders: Contenders, seed: int) -> N
     servers.copy_database("work", "before")
 
 
-def middle_time(servers: Servers, way: Callable[[], float], expected: tuple, live: str) -> float:
-    seconds = []
-    for _ in range(TURNS):
+def middle_times(servers: Servers, ways: list[Callable[[], float]], expected: tuple, live: str) -> list[float]:
+    """Lets the ways take turns."""
+    def timed(way: Callable[[], float]) -> float:
         reset(servers)
-        seconds.append(way())
+        seconds = way()
         verify(servers, expected, live)
-    return median(seconds)
+        return seconds
+
+    return [median(seconds) for seconds in zip(*([timed(way) for way in ways] for _ in range(TURNS)))]
 
 
-def by_size(servers: Servers, contenders: Contenders, seed: int, scale: float) -> dict[str, list[float]]:
-    seconds: dict[str, list[float]] = {}
+def without_page_images(servers: Servers, way: Callable[[], float]) -> float:
+    """After a checkpoint, PostgreSQL logs the whole of each page that it changes. In a large table that is one for each row."""
+    servers.sql("ALTER SYSTEM SET full_page_writes = off", "SELECT pg_reload_conf()", "CHECKPOINT")
+    try:
+        return way()
+    finally:
+        servers.sql("ALTER SYSTEM RESET full_page_writes", "SELECT pg_reload_conf()")
+
+
+def by_size(servers: Servers, contenders: Contenders, seed: int, scale: float) -> Iterator[tuple[str, ...]]:
+    seconds: dict[str, list[list[float]]] = {}
     for rows in (int(size * scale) for size in SIZES):
         prepared = None
         for name, shape, options, live in STRATEGIES:
@@ -90,14 +102,16 @@ def by_size(servers: Servers, contenders: Contenders, seed: int, scale: float) -
             if options is SEQUENCE:
                 remember_every_key(servers, contenders, seed)
             expected = upload(servers, changes(int(FEW * scale), rows, seed))
-            seconds.setdefault(name, []).append(middle_time(servers, lambda: deliver(contenders, options), expected, live))
-    return seconds
+            way = partial(deliver, contenders, options)
+            seconds.setdefault(name, []).append(middle_times(servers, [way, partial(without_page_images, servers, way)], expected, live))
+    for name, (small, large) in seconds.items():
+        yield name, duration(small[0]), duration(large[0]), *(f"{slow / quick:.1f}x" for quick, slow in zip(small, large))
 
 
 def against_peer(servers: Servers, contenders: Contenders, seed: int, scale: float) -> Iterator[tuple[str, ...]]:
     count = int(MANY * scale)
-    for keys in count // 10, count:
-        races.prepare(servers, contenders, PLAIN, PLAIN.select(keys, seed))
-        expected = upload(servers, changes(count, keys, seed))
-        yield f"{count:,} changes to {keys:,} rows", *(
-            duration(middle_time(servers, lambda: deliver(contenders, options), expected, "true")) for options in (None, {}, SEQUENCE))
+    ways = [partial(deliver, contenders, options) for options in (None, {}, SEQUENCE)]
+    for rows in count // 10, count:
+        races.prepare(servers, contenders, PLAIN, PLAIN.select(rows, seed))
+        expected = upload(servers, changes(count, rows, seed))
+        yield f"{count:,} changes to {rows:,} rows", *map(duration, middle_times(servers, ways, expected, "true"))

@@ -76,9 +76,10 @@ def main() -> None:
             for work, seconds in supplier.shaping(started, contenders, arguments.seed, arguments.scale):
                 row(work, duration(seconds))
         if "feeds" in suites:
-            header(f"{int(feeds.FEW * arguments.scale):,} changes", *(f"Into {int(size * arguments.scale):,} rows" for size in feeds.SIZES))
-            for strategy, seconds in feeds.by_size(started, contenders, arguments.seed, arguments.scale).items():
-                row(strategy, *map(duration, seconds))
+            header(f"{int(feeds.FEW * arguments.scale):,} changes", *(f"Into {int(size * arguments.scale):,} rows" for size in feeds.SIZES),
+                   "Ratio", "Without page images")
+            for cells in feeds.by_size(started, contenders, arguments.seed, arguments.scale):
+                row(*cells)
             header("Work", "Peer", "Landfall, by line", "Landfall, by a remembered sequence")
             for cells in feeds.against_peer(started, contenders, arguments.seed, arguments.scale):
                 row(*cells)
