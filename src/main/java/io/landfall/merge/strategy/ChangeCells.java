@@ -320,7 +320,13 @@ final class ChangeCells {
   }
 
   String isDelete(Fragments sql) {
-    return operation == null ? "1 = 0" : sql.source(operation) + " = 'D'";
+    return isDelete(sql, "Source");
+  }
+
+  String isDelete(Fragments sql, String alias) {
+    return operation == null
+        ? "1 = 0"
+        : sql.cell(sql.staging().rows(), alias, operation) + " = 'D'";
   }
 
   Optional<String> unsent(Fragments sql) {

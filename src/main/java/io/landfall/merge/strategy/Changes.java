@@ -141,13 +141,15 @@ final class Changes implements Strategy {
     StagedChanges.Current current = requireNonNull(changes).now(context.session(), staged, work);
     StagedChanges now = current.changes();
     remembering = current.remembering();
+    // Under the locks, the same stage may be reduced many times.
     boolean oneForEachKey =
         supersession != null
-            && now.memory() == null
+            && !waitsForLocks()
             && now.mark() == null
             && supersession.leavesOneRowFor(now.layout().key());
     latest = new LatestChanges(now);
-    LatestChanges.Result result = oneForEachKey ? latest.part(work) : latest.derive(work);
+    LatestChanges.Result result =
+        oneForEachKey ? latest.part(context.session(), work) : latest.derive(work);
     outdated = result.outdated();
 
     return result.reduction();

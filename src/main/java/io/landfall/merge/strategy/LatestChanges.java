@@ -3,6 +3,7 @@ package io.landfall.merge.strategy;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.landfall.merge.dialect.Session;
 import io.landfall.merge.dialect.Stage;
 import io.landfall.merge.dialect.Syntax;
 import io.landfall.merge.reject.BadRowQuery;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reduces changes to rows to write and keys to delete.
@@ -72,30 +74,36 @@ final class LatestChanges {
 
   Result derive(WorkTables tables) throws SQLException {
     Stage latest = tables.derive(rowsThatCount(), List.of(upsertRow, deleteRow));
-    Reduction reduction =
-        reduce(tables, rowsToWrite(latest), keys(staged(latest, deleteRow)), latest.rows());
+    Stage rows = tables.derive(rowsToWrite(latest), layout.key());
+    Fragments merge = new StageCopy(sql).reading(rows);
+    Stage deletes = keysToDelete(tables, staged(latest, deleteRow));
+    Reduction reduction = reduce(merge, rows.rows(), deletes, latest.rows());
     String idle =
         "%s AS Latest WHERE %s = 0 AND %s = 0"
             .formatted(latest.relation(), of(upsertRow), of(deleteRow));
     return new Result(reduction, changes.memory() == null ? 0 : tables.count(sql.count(idle)));
   }
 
-  /** Parts a stage that has one change for each key, and nothing remembered to compete with. */
-  Result part(WorkTables tables) throws SQLException {
-    String isDelete = changes.cells().isDelete(sql);
-    String rows =
-        "SELECT %s\nFROM %s WHERE NOT (%s)"
-            .formatted(new StageCopy(sql).selecting(Map.of()), sql.sourceRows(), isDelete);
-    String keys = keys(sql.sourceRows() + " WHERE " + isDelete);
-    return new Result(reduce(tables, rows, keys, changes.staged().rows()), 0);
+  /**
+   * Moves the deletes out of a stage that has one change for each key, and nothing remembered to
+   * compete with. That is quicker than copying the other rows, but can be done only once.
+   */
+  Result part(Session session, WorkTables tables) throws SQLException {
+    ChangeCells cells = changes.cells();
+    long keys = changes.staged().rows();
+    Stage deletes = keysToDelete(tables, sql.sourceRows() + " WHERE " + cells.isDelete(sql));
+    long moved =
+        deletes == null
+            ? 0
+            : session.execute(
+                syntax.delete(sql.staging().rows().sql(), cells.isDelete(sql, "Target")));
+    return new Result(reduce(sql, keys - moved, deletes, keys), 0);
   }
 
-  private Reduction reduce(WorkTables tables, String rowsToWrite, String keysToDelete, long keys)
-      throws SQLException {
-    Stage rows = tables.derive(rowsToWrite, layout.key());
-    Fragments merge = withRules(new StageCopy(sql).reading(rows));
-    if (changes.cells().hasOperations()) {
-      merge = deleting(merge, tables.derive(keysToDelete, layout.key()));
+  private Reduction reduce(Fragments upserts, long rows, @Nullable Stage deletes, long keys) {
+    Fragments merge = withRules(upserts);
+    if (deletes != null) {
+      merge = deleting(merge, deletes);
     } else if (changes.memory() != null) {
       // A snapshot's outdated row is not a missing row.
       merge = merge.with(merge.staging().sparing(sql.staging().rows()));
@@ -104,8 +112,7 @@ final class LatestChanges {
       merge = changes.mark().inPlaceOfDeletes(merge);
     }
     Reduction staged = changes.staged();
-    return new Reduction(
-        merge, rows.rows(), staged.duplicates() + Math.max(0, staged.rows() - keys));
+    return new Reduction(merge, rows, staged.duplicates() + Math.max(0, staged.rows() - keys));
   }
 
   /**
@@ -274,12 +281,17 @@ final class LatestChanges {
     return Optional.of(changes.incomplete(keys));
   }
 
-  private String keys(String deletes) {
+  /** Returns null if the files name no deletes. */
+  private @Nullable Stage keysToDelete(WorkTables tables, String deletes) throws SQLException {
+    if (!changes.cells().hasOperations()) {
+      return null;
+    }
     List<Column> columns =
         Stream.concat(layout.key().stream(), changes.cells().sequence().stream())
             .distinct()
             .toList();
-    return "SELECT %s\nFROM %s".formatted(sql.named(columns, sql::source), deletes);
+    return tables.derive(
+        "SELECT %s\nFROM %s".formatted(sql.named(columns, sql::source), deletes), layout.key());
   }
 
   private Fragments deleting(Fragments merge, Stage keys) {
