@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class EventRulesTest extends LedgerFixture {
+class EventRulesTest extends LateHistoryRules {
 
   @Test
   void appliesAFileOnce() {
@@ -210,32 +210,6 @@ class EventRulesTest extends LedgerFixture {
     site.send(late);
     assertThat(site.rows("SELECT id, name, gone FROM soft"))
         .containsExactly("1,app,1", "2,c,0", "3,b,1", "4,a,0", "5,b,1");
-  }
-
-  @Test
-  void aLateFileOfAHistoryUndoesNoWriteOfTheApplication() {
-    site.configure("past: {files: in/*.csv, table: past, key: id, scd2: [since, until]}");
-    site.send(site.write("in/a.csv", 1, "id,name|1,A|2,A"));
-    Notice late = site.write("in/b.csv", 2, "id,name|1,B|3,B|4,B");
-    site.send(site.write("in/c.csv", 3, "id,name|1,A|2,C|3,C"));
-    site.execute(
-        "UPDATE past SET name = 'Z' WHERE id = 2 AND name = 'C'", "DELETE FROM past WHERE id = 3");
-    site.send(late);
-    assertThat(site.rows("SELECT id, name FROM past WHERE until IS NULL"))
-        .containsExactly("1,A", "2,Z", "4,B");
-    assertThat(site.rows("SELECT id, name FROM past WHERE until IS NOT NULL"))
-        .containsExactly("1,A", "1,B", "2,A");
-  }
-
-  @Test
-  void aCorrectionIsSplicedIntoAHistoryAtTheRefusedFilesTime() {
-    site.configure("past: {files: in/*.csv, table: past, key: id, scd2: [since, until]}");
-    site.send(site.write("in/a.csv", 1, "id,name|1,A"));
-    site.send(site.write("in/b.csv", 2, "id,name|1,B|x,B"));
-    site.send(site.write("in/c.csv", 3, "id,name|1,C"));
-    site.send(site.write("in/b.csv", 4, "id,name|1,B"));
-    assertThat(site.rows("SELECT name FROM past WHERE until IS NULL")).containsExactly("C");
-    assertThat(site.rows("SELECT name FROM past")).containsExactly("A", "B", "C");
   }
 
   @Test

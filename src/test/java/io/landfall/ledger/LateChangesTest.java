@@ -5,11 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.landfall.event.Event.Notice;
 import io.landfall.event.LogLine;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Late and batched files whose rows are shaped, set aside, or changes. */
 class LateChangesTest extends LedgerFixture {
@@ -112,61 +108,6 @@ class LateChangesTest extends LedgerFixture {
     site.send(site.write("in/3.csv", 3, "id,b|1,B"));
     assertThat(site.send(site.write("in/2.csv", 2, "id,b|1,B")).message())
         .contains("came late", "lacks a column");
-  }
-
-  private void deliverHistory(String options, String header, String first, String third) {
-    site.execute(
-        "CREATE TABLE past (id int, name text, note text, since timestamptz, until timestamptz)");
-    site.configure(
-        "past: {files: in/*.csv, table: past, key: id, scd2: [since, until], observe: name%s}"
-            .formatted(options));
-    site.send(site.write("in/1.csv", 1, header + "|" + first));
-    site.send(site.write("in/3.csv", 3, header + "|" + third));
-  }
-
-  private List<String> versions() {
-    return site.rows("SELECT extract(second FROM since)::int, name, note FROM past");
-  }
-
-  @Test
-  void aLateChangeBringsBackWhatANewerOneUpdatedInPlace() {
-    deliverHistory(", op-column: op", "op,id,name,note", "I,1,A,first", "U,1,A,third");
-    site.send(site.write("in/2.csv", 2, "op,id,name,note|U,1,B,second"));
-    assertThat(versions()).containsExactly("1,A,first", "2,B,second", "3,A,third");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"id,name,note|1,B,second", "id,name,note|2,B,second"})
-  void refusesLateRowsThatSplitAVersionWhichANewerFileUpdatedInPlace(String late) {
-    deliverHistory(", ops: [insert, update, delete]", "id,name,note", "1,A,first", "1,A,third");
-    assertThat(site.send(site.write("in/2.csv", 2, late)).message())
-        .contains("came late", "in place");
-    assertThat(versions()).containsExactly("1,A,third");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = ';',
-      value = {
-        "1,A,third; 1,A,second; 1,A,third",
-        "1,C,third; 1,B,second; 1,A,first 2,B,second 3,C,third"
-      })
-  void takesLateRowsThatSplitNoSuchVersion(String newer, String late, String expected) {
-    deliverHistory("", "id,name,note", "1,A,first", newer);
-    assertThat(site.send(site.write("in/2.csv", 2, "id,name,note|" + late)).reports()).hasSize(1);
-    assertThat(versions()).containsExactly(expected.split(" "));
-  }
-
-  @Test
-  void aLateChangeLeavesTheValuesWithWhichANewerFileMarkedItsRow() {
-    site.execute(
-        "CREATE TABLE past (id int, name text, gone boolean, since timestamptz, until timestamptz)");
-    site.configure(
-        "past: {files: in/*.csv, table: past, key: id, scd2: [since, until], op-column: op, soft-delete: gone}");
-    site.send(site.write("in/2.csv", 2, "op,id,name|U,1,B|D,1,"));
-    site.send(site.write("in/1.csv", 1, "op,id,name|I,1,A"));
-    assertThat(site.rows("SELECT extract(second FROM since)::int, name, gone FROM past"))
-        .containsExactly("1,A,f", "2,B,t");
   }
 
   @Test
