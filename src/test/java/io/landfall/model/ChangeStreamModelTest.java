@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delivers random change streams late, twice and in batches, and expects them applied in order. */
 class ChangeStreamModelTest {
-  private static final String AWAITS_VALUE = "which the feed did not send";
+  static final String AWAITS_VALUE = "which the feed did not send";
 
   @TempDir Path folder;
   private Seeds seeds;
@@ -71,24 +71,11 @@ class ChangeStreamModelTest {
   private void deliver(Workbench db, Site site, long seed) {
     ChangeStream stream = ChangeStream.of(seed);
     Random random = Seeds.random(-seed);
-    db.sql(stream.create("t"));
-    site.configure(
-        stream.options().entrySet().stream()
-            .map(
-                each ->
-                    (each.getKey().equals("map") ? "%s: {source.seq: seq}" : "%s: '%s'")
-                        .formatted(each.getKey(), each.getValue()))
-            .collect(joining(", ", "feed: {files: in/*, table: t, ", "}")));
-    List<Integer> arrivals =
-        new ArrayList<>(IntStream.range(0, stream.files().size()).boxed().toList());
-    arrivals.add(random.nextInt(arrivals.size()));
-    Collections.shuffle(arrivals, random);
+    prepare(db, site, stream);
+    List<Integer> arrivals = arrivals(stream, random);
     List<Outcome> outcomes = new ArrayList<>();
     for (int file : arrivals) {
-      long second =
-          Duration.between(Site.EPOCH, ChangeStream.day(file).atStartOfDay(ZoneOffset.UTC))
-              .toSeconds();
-      Event event = site.write("in/" + stream.fileName(file), second, stream.text(file));
+      Event event = write(site, stream, file);
       if (random.nextInt(100) < 75) {
         outcomes.addAll(site.dispatch(event, null));
       }
@@ -101,11 +88,38 @@ class ChangeStreamModelTest {
       assertThat(outcomes)
           .filteredOn(outcome -> outcome.status() == Outcome.Status.FAILED)
           .allMatch(outcome -> outcome.message().contains(AWAITS_VALUE));
-      compare(db, "t", stream);
+      compare(db, "t", stream, seeds);
     } catch (AssertionError failure) {
       throw explained(
           failure, stream, outcomes.stream().map(Outcome::message).toList() + " as " + arrivals);
     }
+  }
+
+  static void prepare(Workbench db, Site site, ChangeStream stream) {
+    db.sql(stream.create("t"));
+    site.configure(
+        stream.options().entrySet().stream()
+            .map(
+                each ->
+                    (each.getKey().equals("map") ? "%s: {source.seq: seq}" : "%s: '%s'")
+                        .formatted(each.getKey(), each.getValue()))
+            .collect(joining(", ", "feed: {files: in/*, table: t, ", "}")));
+  }
+
+  /** Returns the files in any order, one of them twice. */
+  static List<Integer> arrivals(ChangeStream stream, Random random) {
+    List<Integer> arrivals =
+        new ArrayList<>(IntStream.range(0, stream.files().size()).boxed().toList());
+    arrivals.add(random.nextInt(arrivals.size()));
+    Collections.shuffle(arrivals, random);
+    return arrivals;
+  }
+
+  static Event write(Site site, ChangeStream stream, int file) {
+    long second =
+        Duration.between(Site.EPOCH, ChangeStream.day(file).atStartOfDay(ZoneOffset.UTC))
+            .toSeconds();
+    return site.write("in/" + stream.fileName(file), second, stream.text(file));
   }
 
   private static AssertionError explained(Throwable failure, ChangeStream stream, Object arrivals) {
@@ -160,7 +174,7 @@ class ChangeStreamModelTest {
         }
       }
       waiting.forEach(file -> db.deliver(load(db, stream, List.of(file))));
-      compare(db, table, stream);
+      compare(db, table, stream, seeds);
     } catch (AssertionError | RuntimeException failure) {
       throw explained(failure, stream, batches);
     }
@@ -202,7 +216,7 @@ class ChangeStreamModelTest {
     return batches;
   }
 
-  private void compare(Workbench db, String table, ChangeStream stream) {
+  static void compare(Workbench db, String table, ChangeStream stream, Seeds seeds) {
     ChangeReference reference = new ChangeReference(stream);
     if (!stream.history()) {
       assertThat(db.rows(table, "id", "name", "body", "gone"))

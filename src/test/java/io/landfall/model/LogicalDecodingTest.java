@@ -44,7 +44,7 @@ class LogicalDecodingTest {
 
   @Test
   void aCopyEqualsItsSourceHoweverTheFilesArrive(@TempDir Path folder)
-      throws IOException, SQLException {
+      throws IOException, InterruptedException, SQLException {
     Random random = Seeds.random(1);
     try (EmbeddedPostgres server =
             PostgresServer.onLoopback()
@@ -84,29 +84,34 @@ class LogicalDecodingTest {
       db.sql("CREATE TABLE t " + COLUMNS);
       List<Integer> arrivals = new ArrayList<>(List.of(0, 1, 2, 3, 3, 4, 5, 6, 7, 8, 9, 9, 10, 11));
       Collections.shuffle(arrivals, random);
-      IntConsumer deliver =
-          file ->
-              db.deliver(
-                  db.load(
-                      "t",
-                      db.file("t.json", texts.get(file), Site.EPOCH.plusSeconds(file)),
-                      "feed=debezium",
-                      "sequence=lsn"));
-      Set<Integer> waiting = new TreeSet<>();
-      for (int file : arrivals) {
-        try {
-          deliver.accept(file);
-        } catch (TransientFault early) {
-          assertThat(early).hasMessageContaining("did not send");
-          waiting.add(file);
-        }
-      }
-      waiting.forEach(deliver::accept);
+      deliver(db, folder, texts, arrivals);
       assertThat(db.rows("t"))
           .hasSizeGreaterThan(10)
           .containsExactlyInAnyOrderElementsOf(
               source.run("SELECT id, coalesce(name, '∅'), price, body FROM source"));
     }
+  }
+
+  void deliver(Workbench db, Path folder, List<String> texts, List<Integer> arrivals)
+      throws IOException, InterruptedException {
+    IntConsumer deliver =
+        file ->
+            db.deliver(
+                db.load(
+                    "t",
+                    db.file("t.json", texts.get(file), Site.EPOCH.plusSeconds(file)),
+                    "feed=debezium",
+                    "sequence=lsn"));
+    Set<Integer> waiting = new TreeSet<>();
+    for (int file : arrivals) {
+      try {
+        deliver.accept(file);
+      } catch (TransientFault early) {
+        assertThat(early).hasMessageContaining("did not send");
+        waiting.add(file);
+      }
+    }
+    waiting.forEach(deliver::accept);
   }
 
   private static String statement(Random random) {
