@@ -3,6 +3,7 @@ package io.landfall.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.landfall.database.mysql.MySqlTarget;
+import io.landfall.testing.Command;
 import io.landfall.testing.LambdaRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package io.landfall.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.landfall.testing.Command;
 import io.landfall.testing.LambdaRuntime;
 import io.landfall.testing.StubServer;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.landfall.testing.Application;
+import io.landfall.testing.Command;
 import io.landfall.testing.LambdaRuntime;
 import io.landfall.testing.Site;
 import java.io.IOException;

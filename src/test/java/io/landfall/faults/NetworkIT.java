@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.landfall.faults.Relay.Traffic;
 import io.landfall.faults.Relay.Verdict;
+import io.landfall.testing.Command;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;

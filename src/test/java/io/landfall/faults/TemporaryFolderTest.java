@@ -2,6 +2,7 @@ package io.landfall.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.landfall.testing.Command;
 import io.landfall.testing.Jdk;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -2,6 +2,7 @@ package io.landfall.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.landfall.testing.Command;
 import io.landfall.testing.PostgresServer;
 import io.landfall.testing.TestAuthority;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.landfall.database.tsql.HandshakePeer;
 import io.landfall.storage.Storages;
 import io.landfall.testing.CloudEvents;
+import io.landfall.testing.Command;
 import io.landfall.testing.LambdaRuntime;
 import io.landfall.testing.PostgresServer;
 import io.landfall.testing.S3Server;

@@ -8,7 +8,7 @@ import io.landfall.conformance.SqliteTarget;
 import io.landfall.conformance.TestTarget;
 import io.landfall.conformance.Workbench;
 import io.landfall.merge.run.Shortcuts;
-import io.landfall.testing.Dist;
+import io.landfall.testing.Command;
 import io.landfall.testing.Site;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Has the native command line's schedule apply PostgreSQL's own stream, and random ones. */
 class NativeChangesIT extends LogicalDecodingTest {
-  private record Run(int exit, String output) {}
 
   @Override
   void deliver(Workbench db, Path folder, List<String> texts, List<Integer> arrivals)
@@ -31,7 +30,7 @@ class NativeChangesIT extends LogicalDecodingTest {
         site.write("in/" + file + ".json", file, texts.get(file).getBytes(UTF_8));
         runEarly(site);
       }
-      runLast(site);
+      run(site).succeeded();
     }
   }
 
@@ -53,7 +52,7 @@ class NativeChangesIT extends LogicalDecodingTest {
                 runEarly(site);
               }
             }
-            runLast(site);
+            run(site).succeeded();
             ChangeStreamModelTest.compare(db, "t", stream, seeds);
           }
         });
@@ -61,22 +60,15 @@ class NativeChangesIT extends LogicalDecodingTest {
 
   /** The file with a value that a change needs may not have come yet. */
   private static void runEarly(Site site) throws IOException, InterruptedException {
-    Run run = run(site);
-    if (run.exit() != 0) {
-      assertThat(run.output()).contains(ChangeStreamModelTest.AWAITS_VALUE);
+    Command.Ending ending = run(site);
+    if (ending.exit() != 0) {
+      assertThat(ending.out() + ending.err()).contains(ChangeStreamModelTest.AWAITS_VALUE);
     }
   }
 
-  private static void runLast(Site site) throws IOException, InterruptedException {
-    Run run = run(site);
-    assertThat(run.exit()).as(run.output()).isZero();
-  }
-
-  private static Run run(Site site) throws IOException, InterruptedException {
-    ProcessBuilder command = new ProcessBuilder(Dist.file("landfall").toString(), "run");
-    command.environment().putAll(site.environment());
-    Process process = command.redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Run(process.waitFor(), output);
+  private static Command.Ending run(Site site) throws IOException, InterruptedException {
+    return new Command(
+            List.of(Command.executable()), Path.of(site.location("")), site.environment(), "run")
+        .end();
   }
 }

@@ -1,8 +1,7 @@
-package io.landfall.faults;
+package io.landfall.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.landfall.testing.Dist;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,15 +11,15 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** One run of the native command line, with the given variables and no others. */
-final class Command {
+public final class Command {
   /** How a run ended. */
-  record Ending(int exit, String out, String err) {
-    void succeeded() {
+  public record Ending(int exit, String out, String err) {
+    public void succeeded() {
       assertThat(exit).as(err).isZero();
     }
 
     /** Returns the one message that says why it failed. Only a list of bad rows has more lines. */
-    String complaint() {
+    public String complaint() {
       assertThat(exit).as(out + err).isEqualTo(1);
       assertThat(err.lines().skip(1))
           .as(err)
@@ -34,7 +33,8 @@ final class Command {
   private final Path err;
   private final Process process;
 
-  Command(List<String> launcher, Path folder, Map<String, String> environment, String... arguments)
+  public Command(
+      List<String> launcher, Path folder, Map<String, String> environment, String... arguments)
       throws IOException {
     List<String> words = new ArrayList<>(launcher);
     words.addAll(List.of(arguments));
@@ -49,15 +49,15 @@ final class Command {
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
   }
 
-  static String executable() {
+  public static String executable() {
     return Dist.file("landfall").toString();
   }
 
-  Process process() {
+  public Process process() {
     return process;
   }
 
-  Ending end() throws IOException, InterruptedException {
+  public Ending end() throws IOException, InterruptedException {
     if (!process.waitFor(2, TimeUnit.MINUTES)) {
       process.destroyForcibly();
       throw new AssertionError("The command hangs: " + Files.readString(err));
