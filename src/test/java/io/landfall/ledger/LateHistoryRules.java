@@ -46,15 +46,18 @@ abstract class LateHistoryRules extends LedgerFixture {
     site.send(site.write("in/3.csv", 3, header + "|" + third));
   }
 
-  private List<String> versions() {
-    return site.rows("SELECT ROW_NUMBER() OVER (ORDER BY since), name, note FROM past");
+  /** Cuts each start to its second, since each database spells the rest in its own way. */
+  private List<String> versions(String columns) {
+    return site.rows("SELECT since, " + columns + " FROM past").stream()
+        .map(row -> row.replaceFirst(".*?:00:0(\\d)[^,]*", "$1"))
+        .toList();
   }
 
   @Test
   void aLateChangeBringsBackWhatANewerOneUpdatedInPlace() {
     deliverHistory(", op-column: op", "op,id,name,note", "I,1,A,first", "U,1,A,third");
     site.send(site.write("in/2.csv", 2, "op,id,name,note|U,1,B,second"));
-    assertThat(versions()).containsExactly("1,A,first", "2,B,second", "3,A,third");
+    assertThat(versions("name, note")).containsExactly("1,A,first", "2,B,second", "3,A,third");
   }
 
   @ParameterizedTest
@@ -63,7 +66,7 @@ abstract class LateHistoryRules extends LedgerFixture {
     deliverHistory(", ops: [insert, update, delete]", "id,name,note", "1,A,first", "1,A,third");
     assertThat(site.send(site.write("in/2.csv", 2, late)).message())
         .contains("came late", "in place");
-    assertThat(versions()).containsExactly("1,A,third");
+    assertThat(versions("name, note")).containsExactly("1,A,third");
   }
 
   @ParameterizedTest
@@ -76,7 +79,7 @@ abstract class LateHistoryRules extends LedgerFixture {
   void takesLateRowsThatSplitNoSuchVersion(String newer, String late, String expected) {
     deliverHistory("", "id,name,note", "1,A,first", newer);
     assertThat(site.send(site.write("in/2.csv", 2, "id,name,note|" + late)).reports()).hasSize(1);
-    assertThat(versions()).containsExactly(expected.split(" "));
+    assertThat(versions("name, note")).containsExactly(expected.split(" "));
   }
 
   @Test
@@ -86,8 +89,8 @@ abstract class LateHistoryRules extends LedgerFixture {
     site.send(site.write("in/2.csv", 2, "op,id,name|U,1,B|D,1,"));
     site.send(site.write("in/1.csv", 1, "op,id,name|I,1,A"));
     assertThat(
-            site.rows(
-                "SELECT name, CASE WHEN deleted_at IS NULL THEN 0 ELSE 1 END, CASE WHEN until IS NULL THEN 0 ELSE 1 END FROM past"))
-        .containsExactly("A,0,1", "B,1,0");
+            versions(
+                "name, CASE WHEN deleted_at IS NULL THEN 0 ELSE 1 END, CASE WHEN until IS NULL THEN 0 ELSE 1 END"))
+        .containsExactly("1,A,0,1", "2,B,1,0");
   }
 }
